@@ -18,6 +18,8 @@ from sklearn.metrics import accuracy_score, r2_score
 from threadpoolctl import threadpool_limits
 from timing import print_header, print_row, seconds
 
+from ensemble_lib.course.workspace import compile_library
+
 
 def measure(kind: str, model: Any, data: inputs.Input) -> Iterator[tuple[str, float]]:
     yield "fit", seconds(lambda: model.fit(data.X, data.y))
@@ -40,7 +42,8 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     small = inputs.load("sonar")
-    for kind in options.kinds:  # compiling and loading are not part of any time below
+    compile_library()  # compiling and loading are not part of any time below
+    for kind in options.kinds:
         for model in peers.contestants(kind, small, 1).values():
             model.fit(small.X, small.y)
             model.predict(small.X)

@@ -118,7 +118,7 @@ class Estimator(BaseEstimator):
     def _decide(self, outputs: Floats) -> Array:
         """Turn one column per class into labels, or a single column into numbers."""
         if isinstance(self, ClassifierMixin):
-            return self.classes_[first_best(outputs)]
+            return self.classes_.take(first_best(outputs))
         return outputs[:, 0]
 
     def _accepts_missing(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from platformdirs import user_cache_dir
 
 from ensemble_lib.core.types import Array, Floats
@@ -17,6 +18,7 @@ from ensemble_lib.core.types import Array, Floats
 Function = TypeVar("Function", bound=Callable[..., Any])
 _numba: Any = numba  # its type hints lack the options and settings used here
 _config = _numba.config
+_OPTIONS = {"error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
 
 
 @cache
@@ -40,35 +42,41 @@ def cache_folder() -> Path | None:
     return folder
 
 
-def compiled(function: Function, allocates: bool = True, **options: Any) -> Function:
+def compiled(function: Function, **options: Any) -> Function:
     """Compile `function` on its first call. With NUMBA_DISABLE_JIT=1 it stays Python."""
-    folder = cache_folder()
+    folder, options = cache_folder(), _OPTIONS | {"_nrt": True} | options
     # Numba reads this setting as it decorates; other packages must not see our value.
     previous, _config.CACHE_DIR = _config.CACHE_DIR, str(folder or "")
     try:
-        decorate = _numba.njit(
-            cache=folder is not None,
-            nogil=True,
-            error_model="numpy",
-            forceinline=True,
-            _nrt=allocates,
-            **options,
-        )
+        decorate = _numba.njit(cache=folder is not None, nogil=True, **options)
         return cast(Function, decorate(function))
     finally:
         _config.CACHE_DIR = previous
 
 
-def kernel(function: Function) -> Function:
+def entry(function: Function) -> Function:
     """Compile a function that creates no arrays, so that it need not count references."""
-    return compiled(function, allocates=False)
+    return compiled(function, _nrt=False)
+
+
+def inlined(function: Function) -> Function:
+    """Paste `function` into its one caller. Numba compiles a callee again at every level above."""
+    return compiled(function, _nrt=False, inline="always")
+
+
+def kernel(function: Function, **options: Any) -> Function:
+    """Like `entry`, but only for compiled callers; called from Python, it stays Python."""
+    register_jitable(_nrt=False, **_OPTIONS, **options)(function)
+    return function
 
 
 def unordered_sums(function: Function) -> Function:
     """A kernel that may add in any order. Its last bits must feed only comparisons with ties."""
-    return compiled(function, allocates=False, fastmath={"reassoc"})
+    return kernel(function, fastmath={"reassoc"})
 
 
 def as_floats(array: Array) -> Floats:
     """The one kind of float array that kernels are compiled for; any other would compile anew."""
+    if type(array) is np.ndarray and array.dtype == np.float64 and array.flags.carray:
+        return array
     return np.require(array, np.float64, ["C", "W", "E"])

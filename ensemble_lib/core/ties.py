@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ensemble_lib.core.compiled import as_floats, kernel
+from ensemble_lib.core.compiled import as_floats, entry, kernel
 from ensemble_lib.core.types import Floats, Integers
 
 TIE = 1e-10
@@ -25,7 +25,7 @@ def winner_of(scores: Floats) -> int:
     """`first_best` for one row."""
     highest, total = scores[0], 0.0
     for column in range(len(scores)):
-        highest = max(highest, scores[column])
+        highest = scores[column] if scores[column] > highest else highest
         total += abs(scores[column])
     winner = 0
     for column in range(len(scores) - 1, -1, -1):
@@ -33,7 +33,7 @@ def winner_of(scores: Floats) -> int:
     return winner
 
 
-@kernel
+@entry
 def _find_winners(scores: Floats, winners: Integers) -> None:
     if scores.shape[1] == 2:  # the compiler makes a much faster copy for a known length
         for row in range(len(scores)):

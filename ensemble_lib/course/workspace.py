@@ -1,9 +1,12 @@
 """Give a learner their own copy of the lessons, compile the library, and open JupyterLab."""
 
+import gc
 import os
 import subprocess
 import sys
 from pathlib import Path
+
+import numpy as np
 
 import ensemble_lib as el
 from ensemble_lib.core.compiled import cache_folder
@@ -42,12 +45,16 @@ def compile_library() -> None:
             "Compiling the library for this computer. This happens once, and takes under a minute.",
             flush=True,
         )
+    gc.freeze()  # or each collection during the compile would scan every imported module
     X, y = el.datasets.make_waveform(20, random_state=0)
     el.prune_against(el.BaggingClassifier(n_estimators=2, random_state=0).fit(X, y), X, y).predict(
         X
     )
-    el.DecisionStump().fit(X, y).tree_.gains(X.shape[1])
+    stump = el.DecisionStump().fit(X[:, :2], y)
+    stump.tree_.gains(2)
+    stump.predict(np.mgrid[:40, :40].reshape(2, -1).T)
     el.PocketPerceptron(random_state=0).fit(X, y)
+    gc.unfreeze()
     done.touch()
 
 

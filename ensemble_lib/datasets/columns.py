@@ -2,6 +2,8 @@
 
 import unicodedata
 from collections import Counter
+from functools import cached_property
+from itertools import filterfalse
 from typing import NoReturn
 
 import numpy as np
@@ -21,11 +23,16 @@ class Column:
         self.name, self.row_numbers = name, row_numbers
         self.codes, distinct = pd.factorize(cells)
         self.distinct: list[str] = distinct.tolist()
-        self.counts = dict(zip(self.distinct, np.bincount(self.codes).tolist(), strict=True))
-        self.odd = [cell for cell in self.distinct if not PLAIN.fullmatch(cell)]
+        self.odd = list(filterfalse(PLAIN.fullmatch, self.distinct))
         self.missing = set(filter(is_missing, self.odd))
-        self.known = [cell for cell in self.distinct if cell not in self.missing]
-        self.odd = [cell for cell in self.odd if cell not in self.missing]
+        self.known = self.distinct
+        if self.missing:
+            self.known = [cell for cell in self.known if cell not in self.missing]
+            self.odd = [cell for cell in self.odd if cell not in self.missing]
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        return dict(zip(self.distinct, np.bincount(self.codes).tolist(), strict=True))
 
     def refuse(self, cell: str, problem: str) -> NoReturn:
         row = self.row_numbers[int((self.codes == self.distinct.index(cell)).argmax())]
@@ -93,6 +100,8 @@ class Column:
 
     def _spread(self, known_values: pd.Series) -> pd.Series:
         """From one value for each known distinct cell to one for each row."""
+        if not self.missing:
+            return known_values.take(self.codes).reset_index(drop=True)
         is_known = np.array([cell not in self.missing for cell in self.distinct])
         positions = np.where(is_known, np.cumsum(is_known) - 1, -1)
         return known_values.reindex(positions[self.codes]).reset_index(drop=True)

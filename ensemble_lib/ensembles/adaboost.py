@@ -17,6 +17,7 @@ from ensemble_lib.core.ties import TIE
 from ensemble_lib.core.types import Array, Data, Floats, Model, Seed
 from ensemble_lib.ensembles import members
 from ensemble_lib.learners.tree.estimators import DecisionTreeClassifier
+from ensemble_lib.learners.tree.grids import as_grid
 from ensemble_lib.learners.tree.structure import as_shares
 
 Reweight = Callable[[Floats, Floats, float], Floats]
@@ -190,12 +191,12 @@ class AdaBoostClassifier(ClassifierMixin, Estimator):
 
     def _running_votes(self, X: Data, count_votes: bool = False) -> Iterator[Floats]:
         X = self._checked(X)
-        votes = np.zeros((len(X), self.n_classes_))
+        votes, grid = np.zeros((len(X), self.n_classes_)), as_grid(X)
         for member, alpha in zip(self.estimators_, self.estimator_weights_.tolist(), strict=True):
             if self._real and not count_votes:
                 votes += alpha * _real_votes_of(member, X, self.classes_)
             else:
-                members.add_outputs(votes, member, X, self.classes_, hard=True, weight=alpha)
+                members.add_outputs(votes, member, X, self.classes_, True, alpha, grid)
             yield votes
 
     def _votes(self, X: Data) -> Floats:

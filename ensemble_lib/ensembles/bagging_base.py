@@ -18,6 +18,7 @@ from ensemble_lib.core.types import Array, Data, Floats, Integers, Model, Seed
 from ensemble_lib.ensembles.members import add_outputs, fit_member, is_our_tree, prepare, run_all
 from ensemble_lib.ensembles.out_of_bag import out_of_bag_mean, out_of_bag_score, unseen_rows
 from ensemble_lib.ensembles.sampling import Draw, OwnSampler, all_rows, draw_rows
+from ensemble_lib.learners.tree.grids import as_grid
 
 ROWS_PER_TASK = 8192
 
@@ -88,7 +89,7 @@ class BaseBagging(Estimator):
 
     def _fit(self, data: TrainingSet) -> None:
         weighed = replace(data, weights=self._member_weights(data))
-        templates = [prepare(template, weighed) for template in self._templates()]
+        templates = [prepare(template, weighed, self.n_jobs) for template in self._templates()]
         eligible = np.flatnonzero(weighed.weights)
         y = data.y[eligible]
         self._sampling = Sampling(
@@ -154,21 +155,22 @@ class BaseBagging(Estimator):
     def _zeros(self, X: Floats) -> Floats:
         return np.zeros((len(X), 1 if self._classes is None else len(self._classes)))
 
-    def _add(
-        self, total: Floats, model: Model, columns: Integers | None, X: Floats, hard: bool
-    ) -> Floats:
-        add_outputs(
-            total, model, X if columns is None else X.take(columns, axis=1), self._classes, hard
+    def _answers(self, member: Bagged, X: Floats, hard: bool) -> Floats:
+        total, seen = (
+            self._zeros(X),
+            X if member.columns is None else X.take(member.columns, axis=1),
         )
+        add_outputs(total, member.model, seen, self._classes, hard)
         return total
 
-    def _answers(self, member: Bagged, X: Floats, hard: bool) -> Floats:
-        return self._add(self._zeros(X), member.model, member.columns, X, hard)
-
     def _running_totals(self, X: Floats, hard: bool) -> Iterator[Floats]:
-        total = self._zeros(X)
+        total, grid = self._zeros(X), as_grid(X)
         for model, (columns, _) in zip(self.estimators_, cycle(self._draws)):
-            yield self._add(total, model, columns, X, hard)
+            if columns is None:
+                add_outputs(total, model, X, self._classes, hard, 1.0, grid)
+            else:
+                add_outputs(total, model, X.take(columns, axis=1), self._classes, hard)
+            yield total
 
     def _mean(self, X: Floats) -> Floats:
         return deque(self._running_totals(X, self._hard), maxlen=1)[0] / len(self.estimators_)
@@ -193,7 +195,7 @@ class BaseBagging(Estimator):
         X = self._checked(X)
         if self._combiner is not None:
             return self._combine([self._answers(member, X, self._hard) for member in self._members])
-        if len(X) < 2 * ROWS_PER_TASK or not all(map(is_our_tree, self.estimators_)):
+        if len(X) < 2 * ROWS_PER_TASK or as_grid(X) or not all(map(is_our_tree, self.estimators_)):
             return self._mean(X)
         # Tasks share out the rows, not the members, so each sum keeps its order for any n_jobs.
         blocks = np.array_split(X, effective_n_jobs(self.n_jobs))

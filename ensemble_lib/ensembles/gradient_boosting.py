@@ -26,6 +26,7 @@ from ensemble_lib.ensembles.losses import (
 from ensemble_lib.ensembles.members import add_outputs, prepare
 from ensemble_lib.ensembles.sampling import draw_rows, group_by_class
 from ensemble_lib.learners.tree.estimators import DecisionTreeRegressor, tree_like
+from ensemble_lib.learners.tree.grids import as_grid
 from ensemble_lib.learners.tree.structure import as_shares
 
 OWN_LOSS = Rule(lambda v: isinstance(v, Loss), "an instance of a subclass of Loss")
@@ -103,10 +104,11 @@ class GradientBoosting(Estimator):
 
     def _running_scores(self, X: Data) -> Iterator[Floats]:
         X = self._checked(X)
+        grid = as_grid(X)
         F = np.repeat(self._start[:, np.newaxis, np.newaxis], len(X), axis=1)
         for trees in self.estimators_:
             for scores, tree in zip(F, trees, strict=True):
-                add_outputs(scores, tree, X, None)
+                add_outputs(scores, tree, X, None, grid=grid)
             yield F[:, :, 0].T
 
     def _scores(self, X: Data) -> Floats:

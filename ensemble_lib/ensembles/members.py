@@ -5,6 +5,7 @@ cloned and fitted on copies of the rows, with the user's own labels.
 """
 
 import copy
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -22,6 +23,7 @@ from ensemble_lib.core.inputs import label_positions, take_rows
 from ensemble_lib.core.types import Array, Data, Floats, Integers, Model
 from ensemble_lib.learners.stump import DecisionStump
 from ensemble_lib.learners.tree.estimators import DecisionTreeClassifier, DecisionTreeRegressor
+from ensemble_lib.learners.tree.grids import Grid
 
 Result = TypeVar("Result")
 
@@ -45,13 +47,13 @@ def check_kind(member: Model, data: TrainingSet) -> None:
         raise ValueError(f"Every estimator here must be a {wanted}, but {member!r} is a {other}.")
 
 
-def prepare(template: Model, data: TrainingSet) -> Model:
+def prepare(template: Model, data: TrainingSet, n_jobs: int | None = 1) -> Model:
     """Check a member once, and rank the table if it needs one; return a private copy of it."""
     check_kind(template, data)
     template = clone(template, safe=False)
     if is_our_tree(template):
         template._check_parameters()
-        template._table(data)
+        template._table(data, min(effective_n_jobs(n_jobs), os.cpu_count() or 1))
     return template
 
 
@@ -140,10 +142,11 @@ def add_outputs(
     classes: Array | None,
     hard: bool = False,
     weight: float = 1.0,
+    grid: Grid | None = None,
 ) -> None:
     """Add `weight * outputs(...)` to `total`. Our trees write there directly from a checked X."""
     if is_our_tree(member):
-        member.tree_.add_values(X, total, hard, weight)
+        member.tree_.add_values(X, total, hard, weight, grid)
     else:
         total += weight * outputs(member, X.copy(), classes, hard)
 
@@ -159,7 +162,8 @@ def run_all(
     task: Callable[..., Result], arguments: Iterable[tuple[Any, ...]], n_jobs: int | None
 ) -> list[Result]:
     """`task(*each)` for all arguments, in order. Threads suffice: kernels drop the GIL."""
-    if effective_n_jobs(n_jobs) == 1:
+    if (n_workers := effective_n_jobs(n_jobs)) == 1:
         return [task(*each) for each in arguments]
-    parallel = Parallel(n_jobs=n_jobs, prefer="threads", max_nbytes=None)
-    return list(parallel(delayed(task)(*each) for each in arguments))
+    calls = [delayed(task)(*each) for each in arguments]
+    batch_size = min(1 + len(calls) // (8 * n_workers), 8)  # handing out a task costs a small tree
+    return list(Parallel(n_jobs, prefer="threads", max_nbytes=None, batch_size=batch_size)(calls))

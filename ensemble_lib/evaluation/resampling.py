@@ -82,13 +82,9 @@ class BootstrapResult:
         gaps = self.replicates - self.estimate
         bias = ndtri(np.mean(np.where(np.abs(gaps) <= TIE * np.ptp(gaps), 0.5, gaps < 0)))
         # Leave out one row at a time or, in a long table, one comb of rows at a time.
-        rows, n_groups = np.arange(len(self.data)), min(len(self.data), JACKKNIFE_GROUPS)
-        left_out = np.array(
-            [
-                self.statistic(take_rows(self.data, rows[rows % n_groups != g]))
-                for g in range(n_groups)
-            ]
-        )
+        groups = np.arange(len(self.data)) % JACKKNIFE_GROUPS
+        kept = ((groups != group).nonzero()[0] for group in range(groups.max() + 1))
+        left_out = np.array([self.statistic(take_rows(self.data, rows)) for rows in kept])
         pull = (left_out.mean() - left_out) / (np.ptp(left_out) or 1)
         acceleration = np.sum(pull**3) / (6 * np.sum(pull**2) ** 1.5) if np.ptp(left_out) else 0.0
         z = bias + ndtri(levels)

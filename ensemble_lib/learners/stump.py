@@ -42,23 +42,22 @@ class DecisionStump(ClassifierMixin, TreeModel):
     def _fit(self, data: TrainingSet) -> None:
         self._grow(data, data.weights, 0, random_ties=False)
 
-    def _table(self, data: TrainingSet) -> RankedTable:
+    def _table(self, data: TrainingSet, n_threads: int = 1) -> RankedTable:
         key = ("grid", self.n_thresholds)
         if key not in data.tables:
             X = data.X
             if self.n_thresholds is not None:
                 X = np.column_stack([_round_up(x, data.weights, self.n_thresholds) for x in X.T])
-            data.tables[key] = rank_columns(X, presort=True)
+            data.tables[key] = rank_columns(X, n_threads)
         table: RankedTable = data.tables[key]
         return table
 
     def _grow(self, data: TrainingSet, weights: Floats, seed: int, random_ties: bool) -> None:
-        assert data.classes is not None
         table = self._table(data)
         settings = Settings(
             MISCLASSIFICATION, 1, 2, 1, 0.0, 0.0, data.X.shape[1], False, random_ties
         )
-        tree = grow_tree(table, data.target, weights, len(data.classes), settings, seed)
+        tree = grow_tree(table, data, weights, settings, seed)
         self.feature_, self.threshold_ = (
             int(tree.questions[0].feature),
             float(tree.questions[0].threshold),

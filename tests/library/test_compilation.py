@@ -20,6 +20,8 @@ for model in (el.RandomForestClassifier(2, max_features=1, criterion="entropy", 
               el.GradientBoostingRegressor(n_estimators=2),
               el.GradientBoostingClassifier(n_estimators=1)):
     print(model.set_params(random_state=0).fit(X, y).predict(X).round(9).tolist())
+grid = np.mgrid[:40, :40].T.reshape(-1, 2) / 40
+print(el.DecisionTreeClassifier().fit(X[:, :2], y > 1).predict(grid).tolist())
 print(el.PocketPerceptron(20, random_state=0).fit(X[9:], y[9:]).coef_.round(9).tolist())
 """
 
@@ -33,6 +35,7 @@ def test_plain_python_gives_the_same_models(tmp_path):
 def test_no_index_is_out_of_bounds(tmp_path):
     tests = [
         str(HERE / "test_tree.py"),
+        str(HERE / "test_prediction.py"),
         f"{HERE / 'test_properties.py'}::test_wild_tables_give_finite_answers_or_a_value_error",
     ]
     code = f"import pytest; raise SystemExit(pytest.main({[*tests, '-q']!r}))"

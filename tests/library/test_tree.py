@@ -99,18 +99,85 @@ def test_the_stump_has_the_least_weighted_error(seed, n_rows):
     assert error == pytest.approx(cost(y, w, "error") if best is None else best, abs=1e-9)
 
 
-@pytest.mark.parametrize("n_rows", [300, 40_000])
-@pytest.mark.parametrize("kind", [el.DecisionTreeClassifier, el.DecisionTreeRegressor])
-@pytest.mark.parametrize("column", range(4))
-def test_sorting_counting_and_presorting_grow_the_same_tree(kind, n_rows, column):
-    X, y, w = awkward_table(column + 1, n_rows)
-    x = X[:, [column]]
-    # One useful column among constants is always the one chosen, but is not presorted.
-    padded = np.hstack([x, np.zeros((n_rows, 30))])
-    alone = kind(max_depth=12).fit(x, y, w)
-    drawn = kind(max_depth=12, max_features=1, random_state=0).fit(padded, y, w)
-    np.testing.assert_array_equal(alone.tree_.threshold, drawn.tree_.threshold)
-    np.testing.assert_array_equal(alone.predict(x), drawn.predict(padded))
+def side_costs(y, w, criterion):
+    """The cost of the first 1, 2, ... rows."""
+    total = np.cumsum(w)
+    if criterion == "squared_error":
+        return np.cumsum(w * y * y) - np.cumsum(w * y) ** 2 / total
+    p = np.cumsum(w[:, np.newaxis] * (y[:, np.newaxis] == np.unique(y)), axis=0).T / total
+    impurities = {
+        "gini": 1 - np.sum(p**2, axis=0),
+        "entropy": -np.sum(p * np.log2(np.where(p > 0, p, 1)), axis=0),
+        "error": 1 - p.max(axis=0),
+    }
+    return total * impurities[criterion]
+
+
+def lowest_cost_by_sorting(X, y, w, criterion, min_leaf):
+    lowest = np.inf
+    for x in (np.where(np.isnan(x), end, x) for x in X.T for end in (-np.inf, np.inf)):
+        order = np.argsort(x)
+        costs = side_costs(y[order], w[order], criterion)[:-1]
+        costs += side_costs(y[order][::-1], w[order][::-1], criterion)[-2::-1]
+        costs[x[order][1:] == x[order][:-1]] = np.inf
+        lowest = min(lowest, costs[min_leaf - 1 : len(x) - min_leaf].min(initial=np.inf))
+    return lowest
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy", "error", "squared_error"])
+@pytest.mark.parametrize("seed", range(40))
+def test_skipping_rows_never_misses_the_best_cut(criterion, seed):
+    rng = np.random.default_rng(seed)
+    X, _, w = awkward_table(seed, rng.choice([150, 3000]))
+    X, w = np.column_stack([X, rng.random(len(X))])[w > 0], w[w > 0]
+    # With a weak signal or none, many cuts are nearly as good as the best.
+    y = rng.standard_t(3, len(X)) + rng.choice([0, 0.5, 3]) * (X[:, 2 + seed % 3] > 0.3)
+    min_leaf = 1 if criterion == "error" else int(rng.choice([1, 30]))
+    limits = {"criterion": criterion, "max_depth": 1, "min_samples_leaf": min_leaf}
+    model = el.DecisionTreeRegressor(**limits)
+    if criterion != "squared_error":
+        y = np.digitize(y, [[0.5], [-1, 0, 1]][seed % 2])
+        model = el.DecisionStump() if criterion == "error" else el.DecisionTreeClassifier(**limits)
+    for columns in ([2], [3], [4], [0, 1, 2, 3, 4]):
+        leaves = model.fit(X[:, columns], y, w).apply(X[:, columns])
+        found = sum(cost(y[leaves == k], w[leaves == k], criterion) for k in np.unique(leaves))
+        best = lowest_cost_by_sorting(X[:, columns], y, w, criterion, min_leaf)
+        assert found == pytest.approx(min(best, cost(y, w, criterion)), rel=1e-9)
+
+
+def test_the_first_of_equally_good_cuts_wins_among_many_rows():
+    x = np.arange(3000.0).reshape(-1, 1)
+    for model in (el.DecisionTreeClassifier(max_depth=1), el.DecisionTreeRegressor(max_depth=1)):
+        tree = model.fit(np.hstack([x, x]), (x[:, 0] // 1000 == 1) * 1).tree_
+        assert (tree.feature[0], tree.threshold[0]) == (0, 999.5)
+
+
+@pytest.mark.parametrize("splitter", ["best", "random"])
+def test_a_large_table_is_read_alike_by_rows_and_by_columns(splitter):
+    X, y, w = awkward_table(1, 3000)
+    tree = el.DecisionTreeClassifier(splitter=splitter, random_state=0)
+    expected = tree.fit(X, y, w).tree_
+    # Enough rows without weight bring in the layout for large tables.
+    padded = [np.concatenate([part] * 25) for part in (X, y)]
+    found = tree.fit(*padded, np.pad(w, (0, 24 * len(w)))).tree_
+    np.testing.assert_array_equal(found.threshold, expected.threshold)
+
+
+def test_values_that_differ_only_in_their_last_bits_keep_their_order():
+    steps = np.random.default_rng(0).permutation(500)
+    for start in (1.0, -1.0, 0.0, np.finfo(float).max * (1 - 2.0**-43)):
+        X = np.append(start + (steps - 250) * abs(np.spacing(start)), [np.nan] * 9).reshape(-1, 1)
+        y = np.append(steps > 123, [True] * 9)
+        assert el.DecisionStump().fit(X, y).score(X, y) == 1
+
+
+def test_a_tree_owes_nothing_to_the_trees_grown_before_it():
+    X, y, _ = awkward_table(3, 400)
+    X[:, [0, 1, 3]] = 0  # so that the draws of features decide nothing
+    forest = el.RandomForestClassifier(6, random_state=0).fit(X, y)
+    for member, rows in zip(forest.estimators_, forest.estimators_samples_, strict=True):
+        alone = el.DecisionTreeClassifier().fit(X[rows], y[rows])
+        np.testing.assert_array_equal(alone.tree_.threshold, member.tree_.threshold)
 
 
 def tie_free(seed):

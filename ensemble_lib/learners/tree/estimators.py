@@ -14,6 +14,7 @@ from ensemble_lib.core.parameters import Rule, count_features, count_of, one_of
 from ensemble_lib.core.seeds import draw_seeds
 from ensemble_lib.core.types import Array, Data, Floats, Integers, Seed
 from ensemble_lib.learners.tree import criteria
+from ensemble_lib.learners.tree.grids import as_grid
 from ensemble_lib.learners.tree.growing import grow_tree
 from ensemble_lib.learners.tree.pruning import PruningSequence
 from ensemble_lib.learners.tree.ranking import RankedTable, plain_columns, rank_columns
@@ -35,7 +36,7 @@ class TreeModel(Estimator):
 
     tree_: Tree
 
-    def _table(self, data: TrainingSet) -> RankedTable:
+    def _table(self, data: TrainingSet, n_threads: int = 1) -> RankedTable:
         """The ranked columns that this model grows from, made once for each training set."""
         raise NotImplementedError
 
@@ -51,19 +52,19 @@ class TreeModel(Estimator):
     def _leaf_values(self, X: Data) -> Floats:
         X = self._checked(X)
         values = np.zeros((len(X), self.tree_.stored.shape[1]))
-        self.tree_.add_values(X, values, hard=False, weight=1.0)
+        self.tree_.add_values(X, values, False, 1.0, as_grid(X))
         return values
 
     def apply(self, X: Data) -> Integers:
         """The index of the leaf that each row lands in."""
         features = self._checked(X)
-        return self.tree_.apply(features).astype(np.intp)
+        return self.tree_.apply(features, as_grid(features)).astype(np.intp)
 
     def predict(self, X: Data) -> Array:
         """The heaviest class, or the mean target, of each row's leaf."""
         leaves = self.apply(X)
         if isinstance(self, ClassifierMixin):
-            return self.classes_[self.tree_.winners[leaves]]
+            return self.classes_[self.tree_.winners].take(leaves)
         return self.tree_.values[leaves, 0]
 
     def get_depth(self) -> int:
@@ -102,43 +103,35 @@ class DecisionTree(TreeModel):
         seed = draw_seeds(self.random_state, 1)[0] if draws else 0
         self._grow(data, data.weights, seed, random_ties=False)
 
-    def _table(self, data: TrainingSet) -> RankedTable:
-        n_features = data.X.shape[1]
-        tried = count_features(self.max_features, n_features)
-        kind = (
-            "plain"
-            if self.splitter == "random"
-            else "presorted"
-            if 6 * tried >= n_features
-            else "ranked"
-        )
-        if kind not in data.tables:
-            data.tables[kind] = (
-                plain_columns(data.X)
-                if kind == "plain"
-                else rank_columns(data.X, kind == "presorted")
+    def _table(self, data: TrainingSet, n_threads: int = 1) -> RankedTable:
+        if self.splitter not in data.tables:
+            random = self.splitter == "random"
+            data.tables[self.splitter] = (
+                plain_columns(data.X) if random else rank_columns(data.X, n_threads)
             )
-        return data.tables[kind]
+        table: RankedTable = data.tables[self.splitter]
+        return table
 
     def _grow(self, data: TrainingSet, weights: Floats, seed: int, random_ties: bool) -> None:
         weights = self._weigh_classes(data, weights)
-        n_rows, n_features = int(np.count_nonzero(weights > 0)), data.X.shape[1]
+        n_rows, n_features = data.X.shape
+        min_leaf, min_split = self.min_samples_leaf, self.min_samples_split
+        if not (type(min_leaf) is type(min_split) is int):
+            n_used = int(np.count_nonzero(weights))
+            min_leaf, min_split = (count_of(n, n_used, math.ceil) for n in (min_leaf, min_split))
         self.max_features_ = count_features(self.max_features, n_features)
-        min_leaf = min(count_of(self.min_samples_leaf, n_rows, math.ceil), n_rows)
-        min_split = min(count_of(self.min_samples_split, n_rows, math.ceil), n_rows + 1)
         settings = Settings(
-            criterion=CRITERIA[self.criterion],
-            max_depth=int(min(self.max_depth or n_rows, n_rows)),
-            min_split=max(min_split, 2 * min_leaf),
-            min_leaf=min_leaf,
-            min_leaf_share=float(self.min_weight_fraction_leaf),
-            min_gain=float(self.min_impurity_decrease),
-            max_features=self.max_features_,
-            random_thresholds=self.splitter == "random",
-            shuffle_features=random_ties or self.max_features_ < n_features,
+            CRITERIA[self.criterion],
+            int(min(self.max_depth or n_rows, n_rows)),
+            min(max(min_split, 2 * min_leaf), n_rows + 1),
+            min(min_leaf, n_rows),
+            float(self.min_weight_fraction_leaf),
+            float(self.min_impurity_decrease),
+            self.max_features_,
+            self.splitter == "random",
+            random_ties or self.max_features_ < n_features,
         )
-        n_classes = 1 if data.classes is None else len(data.classes)
-        tree = grow_tree(self._table(data), data.target, weights, n_classes, settings, seed)
+        tree = grow_tree(self._table(data), data, weights, settings, seed)
         if self.ccp_alpha > 0:
             tree = PruningSequence(tree).subtree(
                 self.ccp_alpha / tree.target_unit / tree.target_unit

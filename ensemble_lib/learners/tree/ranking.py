@@ -4,16 +4,19 @@ A tree needs only the order of the values. Ranks keep that order exactly, at any
 small integers can be counted or sorted much faster than floats.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
-from ensemble_lib.core.compiled import kernel
+from ensemble_lib.core.compiled import entry, kernel
 from ensemble_lib.core.types import Array, Floats, Integers, Whole
 
-# A column with at most one distinct value in this many rows is counted, not kept in order.
-ROWS_PER_VALUE = 6
-BULK_SHARE = 0.55
+SPARSE_SHARE = 0.55
+MANY_ROWS = 2**16
+SCATTERED = 16
+"""Under one row in this many, no two wanted entries of a column are fetched together."""
+HIGHEST = 2**63 - 1
 LEFT_RANK, RIGHT_RANK, MISSING_RANK = range(3)
 """A threshold drawn at random leaves only these ranks."""
 
@@ -27,16 +30,13 @@ class RankedTable(NamedTuple):
     """values[feature, rank] or, in a table without ranks, values[feature, row]."""
     missing_rank: Array
     """For each feature, its number of distinct values."""
-    bulk_rank: Array
-    """For each feature, the rank that most of the rows have, or -1."""
-    rank_bits: int
-    """Enough bits for any rank."""
-    most_counted: int
-    """The most ranks in a feature that is not presorted."""
-    presorted: Array
-    """For some features, the keys of all rows in order."""
-    presorted_at: Array
-    """Each feature's place in `presorted`, or -1."""
+    sparse: Array
+    """For each feature, whether most rows have the lowest rank."""
+    complete: bool
+    """Whether no value is missing."""
+    ranks_by_row: Array
+    X: Floats
+    """With many rows, the ranks and the values with each row's side by side; otherwise empty."""
 
 
 @kernel
@@ -57,67 +57,100 @@ def item_of(key: int) -> int:
 
 def plain_columns(X: Floats) -> RankedTable:
     """A table without ranks: random thresholds need no order."""
-    none, missing = np.full(X.shape[1], -1, np.int64), np.full(X.shape[1], MISSING_RANK, np.int64)
-    no_ranks, no_keys = np.empty((0, len(X)), np.uint32), np.empty((0, len(X)), np.int64)
-    return RankedTable(no_ranks, np.array(X.T, order="C"), missing, none, 0, 0, no_keys, none)
-
-
-def rank_columns(X: Floats, presort: bool) -> RankedTable:
-    """Rank X. Presorting pays when each split looks at a large share of the features."""
-    n_rows, n_features = X.shape
-    ranks = np.empty((n_features, n_rows), np.uint32)
+    missing, sparse = np.full(X.shape[1], MISSING_RANK, np.int64), np.zeros(X.shape[1], bool)
+    no_ranks, by_row = np.empty((0, 0), np.uint32), X if len(X) > MANY_ROWS else X[:0]
     values = np.array(X.T, order="C")
-    missing_rank, bulk_rank = np.empty((2, n_features), np.int64)
-    step = max(1, 2**20 // n_rows)  # a few columns at a time keeps the sort's memory small
-    for first in range(0, n_features, step):
-        some = slice(first, first + step)
-        # Equal values get equal ranks, so this sort need not be stable.
-        order = np.argsort(values[some], axis=1)
-        _assign_ranks(
-            values[some].copy(),
-            order,
-            ranks[some],
-            values[some],
-            missing_rank[some],
-            bulk_rank[some],
-        )
-    chosen = np.flatnonzero(presort & (missing_rank * ROWS_PER_VALUE > n_rows))
-    presorted = ranks[chosen].astype(np.int64)
-    presorted <<= 32
-    presorted |= np.arange(n_rows)
-    presorted.sort(axis=1)
-    presorted_at = np.full(n_features, -1, np.int64)
-    presorted_at[chosen] = np.arange(len(chosen))
-    rank_bits, most_counted = (
-        int(missing_rank.max()).bit_length(),
-        int(missing_rank[presorted_at < 0].max(initial=0)) + 1,
-    )
-    return RankedTable(
-        ranks, values, missing_rank, bulk_rank, rank_bits, most_counted, presorted, presorted_at
-    )
+    return RankedTable(no_ranks, values, missing, sparse, _is_complete(X), no_ranks, by_row)
 
 
-@kernel
+def rank_columns(X: Floats, n_threads: int) -> RankedTable:
+    n_rows, n_features = X.shape
+    ranks, values = np.empty((n_features, n_rows), np.uint32), np.empty((n_features, n_rows))
+    missing_rank, sparse = np.empty(n_features, np.int64), np.empty(n_features, bool)
+
+    def rank(some: slice) -> None:
+        columns = np.array(X.T[some], order="C")
+        order = _sorting_order(columns)
+        _assign_ranks(columns, order, ranks[some], values[some], missing_rank[some], sparse[some])
+
+    step = max(1, 2**15 // n_rows)  # a few columns at a time stay in the processor's cache
+    batches = [slice(first, first + step) for first in range(0, n_features, step)]
+    with ThreadPoolExecutor(n_threads) as pool:
+        list(pool.map(rank, batches) if n_threads > 1 and X.size > 2**18 else map(rank, batches))
+    by_row = np.array(ranks[:, : n_rows if n_rows > MANY_ROWS else 0].T, order="C")
+    return RankedTable(ranks, values, missing_rank, sparse, _is_complete(X), by_row, X[:0])
+
+
+def _is_complete(X: Floats) -> bool:
+    return not np.isnan(X.max())
+
+
+def _sorting_order(columns: Floats) -> Integers:
+    """`argsort` for each column, faster: NumPy sorts integers several times as fast."""
+    low_bits = (1 << columns.shape[1].bit_length()) - 1
+    order = np.empty(columns.shape, np.int64)
+    _pack(columns, columns.view(np.int64), low_bits, order)
+    order.sort(axis=1)
+    muddled = np.empty(len(columns), bool)
+    _unpack(columns, low_bits, order, muddled)
+    for feature in muddled.nonzero()[0]:
+        rows = order[feature]  # a stable sort is quick on rows that are nearly in order
+        order[feature] = rows[np.argsort(columns[feature, rows], kind="stable")]
+    return order
+
+
+@entry
+def _pack(columns: Floats, bits: Integers, low_bits: int, packed: Integers) -> None:
+    """Integers that sort like the values, except that their last bits give way to the row."""
+    for feature in range(len(columns)):
+        for row in range(columns.shape[1]):
+            whole = bits[feature, row]
+            whole = HIGHEST if np.isnan(columns[feature, row]) else whole ^ (whole >> 63 & HIGHEST)
+            packed[feature, row] = whole & ~low_bits | row
+
+
+@entry
+def _unpack(columns: Floats, low_bits: int, order: Integers, muddled: Array) -> None:
+    """Keep only the rows; note, for each column, whether the lost bits left any out of order."""
+    for feature in range(len(columns)):
+        previous, wrong = -np.inf, False
+        for i in range(columns.shape[1]):
+            order[feature, i] = row = order[feature, i] & low_bits
+            value = columns[feature, np.uint32(row)]
+            previous, wrong = value, wrong | (value < previous)
+        muddled[feature] = wrong
+
+
+@entry
 def _assign_ranks(
     columns: Floats,
     order: Integers,
     ranks: Array,
     values: Floats,
     missing_rank: Array,
-    bulk_rank: Array,
+    sparse: Array,
 ) -> None:
     for feature in range(len(columns)):
-        n_values, previous = 0, np.nan
-        for row in order[feature]:
+        n_values, n_lowest, previous = 0, 0, np.nan
+        for i in range(columns.shape[1]):
+            row = np.uint32(order[feature, i])
             value = columns[feature, row]
             if np.isnan(value):
                 ranks[feature, row] = n_values
             else:
                 n_values += value != previous
-                values[feature, n_values - 1] = previous = value
+                n_lowest += n_values == 1
+                values[feature, np.uint32(n_values - 1)] = previous = value
                 ranks[feature, row] = n_values - 1
-        missing_rank[feature] = n_values
-        middle, n_equal = ranks[feature, order[feature, order.shape[1] // 2]], 0
-        for rank in ranks[feature]:
-            n_equal += rank == middle
-        bulk_rank[feature] = np.int64(middle) if n_equal > BULK_SHARE * order.shape[1] else -1
+        missing_rank[feature], sparse[feature] = (
+            n_values,
+            n_lowest > SPARSE_SHARE * columns.shape[1],
+        )
+
+
+@kernel
+def faster_of(by_feature: Array, by_row: Array, n_wanted: int) -> Array:
+    """Of one table in two layouts, that from which to read `n_wanted` entries of a column."""
+    if n_wanted * SCATTERED < len(by_row):
+        return by_row
+    return by_feature

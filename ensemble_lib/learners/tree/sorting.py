@@ -4,10 +4,10 @@ import numpy as np
 
 from ensemble_lib.core.compiled import kernel
 from ensemble_lib.core.types import Array
-from ensemble_lib.learners.tree.ranking import make_key
-from ensemble_lib.learners.tree.workspace import RADIX_BITS, Workspace
+from ensemble_lib.learners.tree.ranking import rank_of
+from ensemble_lib.learners.tree.workspace import RADIX_BITS
 
-FEW_ROWS = 40
+FEW_ROWS = 48
 
 
 @kernel
@@ -19,44 +19,47 @@ def bits_for(n_values: int) -> int:
 
 
 @kernel
-def sort_rows(work: Workspace, ranks: Array, rows: Array, rank_bits: int, keys: Array) -> None:
-    """One key for each row, in order."""
-    unsorted = work.spare[: len(rows)]
-    for i in range(len(rows)):
-        unsorted[i] = make_key(ranks[rows[i]], rows[i])
-    if len(rows) <= FEW_ROWS:
+def sort_keys(unsorted: Array, keys: Array, low: int, high: int, digits: Array) -> None:
+    """Copy keys whose ranks run from `low` to `high` into `keys`, in order."""
+    if len(unsorted) <= FEW_ROWS:
         _place_by_comparing(unsorted, keys)
     else:
-        _radix_sort(unsorted, keys[: len(rows)], rank_bits, work.buckets)
+        _radix_sort(unsorted, keys[: len(unsorted)], low, bits_for(high - low + 1), digits)
 
 
 @kernel
 def _place_by_comparing(source: Array, target: Array) -> None:
-    """A key's place is the number of smaller keys."""
-    for i in range(len(source)):
-        place = 0
+    """A key's place is the number of smaller keys. Four are placed at a time."""
+    last = len(source) - 1
+    for i in range(0, len(source), 4):
+        a, b = source[np.uint32(i)], source[np.uint32(min(i + 1, last))]
+        c, d = source[np.uint32(min(i + 2, last))], source[np.uint32(min(i + 3, last))]
+        at_a = at_b = at_c = at_d = 0
         for j in range(len(source)):
-            place += source[j] < source[i]
-        target[np.uint32(place)] = source[i]
+            key = source[j]
+            at_a, at_b = at_a + (key < a), at_b + (key < b)
+            at_c, at_d = at_c + (key < c), at_d + (key < d)
+        target[np.uint32(at_a)], target[np.uint32(at_b)] = a, b
+        target[np.uint32(at_c)], target[np.uint32(at_d)] = c, d
 
 
 @kernel
-def _radix_sort(source: Array, target: Array, n_bits: int, buckets: Array) -> None:
+def _radix_sort(source: Array, target: Array, low: int, n_bits: int, buckets: Array) -> None:
     widest = min(RADIX_BITS, bits_for(len(source)) + 1)
     n_passes = max(1, -(-n_bits // widest))
     width = -(-n_bits // n_passes)
     mask = (1 << width) - 1
     for done in range(n_passes):
-        shift = 32 + done * width
+        shift = done * width
         for digit in range(mask + 1):
             buckets[digit] = 0
         for i in range(len(source)):
-            buckets[np.uint32((source[i] >> shift) & mask)] += 1
+            buckets[np.uint32(((rank_of(source[i]) - low) >> shift) & mask)] += 1
         start = np.uint32(0)
         for digit in range(mask + 1):
             buckets[digit], start = start, np.uint32(start + buckets[digit])
         for i in range(len(source)):
-            bucket = np.uint32((source[i] >> shift) & mask)
+            bucket = np.uint32(((rank_of(source[i]) - low) >> shift) & mask)
             target[buckets[bucket]] = source[i]
             buckets[bucket] += 1
         source, target = target, source

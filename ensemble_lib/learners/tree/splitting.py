@@ -4,14 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ensemble_lib.core.compiled import kernel
-from ensemble_lib.core.ties import TIE
+from ensemble_lib.core.compiled import inlined, kernel
 from ensemble_lib.core.types import Array, Floats, Whole
 from ensemble_lib.learners.tree.criteria import GINI, SQUARED_ERROR, impurity
 from ensemble_lib.learners.tree.ordering import order_rows
 from ensemble_lib.learners.tree.random_cuts import between, group_at_random
 from ensemble_lib.learners.tree.ranking import RankedTable, item_of, rank_of
-from ensemble_lib.learners.tree.workspace import ROUNDING, Node, Settings, Workspace, draw_uniform
+from ensemble_lib.learners.tree.workspace import (
+    ROUNDING,
+    Items,
+    Node,
+    Settings,
+    Workspace,
+    draw_uniform,
+    leaves_big_enough,
+)
 
 MISSING_LEFT, MISSING_RIGHT, MISSING_UNSEEN = range(3)
 
@@ -28,7 +35,7 @@ class Split(NamedTuple):
 @kernel
 def sweep(
     keys: Array,
-    items: Array,
+    items: Items,
     left: Floats,
     right: Floats,
     node: Node,
@@ -38,10 +45,10 @@ def sweep(
     """Move the sorted rows from right to left, one by one; return the cheapest cut."""
     best_cut, weight_left, n_left = -1, 0.0, 0
     for i in range(len(keys) - 1):
-        item = items[item_of(keys[i])]
-        move(item.amount, item.label, right, left)
-        weight_left += item.weight
-        n_left += item.n_rows
+        item = item_of(keys[i])
+        move(items.amount[item], items.label[item], right, left)
+        weight_left += items.weight[item]
+        n_left += items.n_rows[item]
         if rank_of(keys[i]) == rank_of(keys[i + 1]):
             continue  # no threshold fits between equal values
         weight_right = max(node.weight - weight_left, ROUNDING * node.weight)
@@ -65,16 +72,7 @@ def move(amount: float, label: int, right: Floats, left: Floats) -> None:
             left[k] += moved
 
 
-@kernel
-def leaves_big_enough(node: Node, n_left: int, weight_left: float) -> bool:
-    fewest, lightest = (
-        min(n_left, node.end - node.start - n_left),
-        min(weight_left, node.weight - weight_left),
-    )
-    return fewest >= node.min_leaf and lightest >= node.min_leaf_weight - TIE * node.weight
-
-
-@kernel
+@inlined
 def best_split(table: RankedTable, work: Workspace, node: Node, settings: Settings) -> Split:
     """Try `max_features` features, drawn afresh for this node, and keep the best split."""
     best = Split(np.inf, -1, 0, 0.0, MISSING_UNSEEN)
@@ -90,32 +88,33 @@ def best_split(table: RankedTable, work: Workspace, node: Node, settings: Settin
     return best
 
 
-@kernel
+@inlined
 def try_feature(
     table: RankedTable, work: Workspace, node: Node, settings: Settings, feature: Whole, best: Split
 ) -> tuple[Split, bool]:
     """The better of `best` and this feature's best split, and whether the feature varies here."""
-    drawn, first = np.nan, 0
+    if node.end <= work.constant_until[feature]:  # the node lies inside that one
+        return best, False
+    drawn = np.nan
     if settings.random_thresholds:
-        end, drawn = group_at_random(table.values[feature], work, node)
-        keys = work.keys[:end]
+        keys, drawn = group_at_random(table, work, node, feature)
+        varies = len(keys) > 0
     elif best.cost <= node.perfect:
         return best, True
-    elif table.presorted_at[feature] >= 0:
-        keys = work.presorted[table.presorted_at[feature], node.start : node.end]
     else:
-        first, end = order_rows(table, work, node, feature)
-        keys = work.keys[first:end]
+        keys, varies = order_rows(table, work, node, settings.criterion, feature, best.cost)
     n_keys = n_present = len(keys)
-    if n_keys == 0 or rank_of(keys[0]) == rank_of(keys[n_keys - 1]):
-        return best, False
+    if n_keys == 0:
+        if not varies:
+            work.constant_until[feature] = node.end
+        return best, varies
     missing: Whole = table.missing_rank[feature]
     while rank_of(keys[n_present - 1]) == missing:
         n_present -= 1
     # Sweep with the missing values last and, if there are any, again with them first.
     side = MISSING_UNSEEN if n_present == n_keys else MISSING_RIGHT
     for _ in range(2):
-        cost, cut = _start_sweep(keys, work.items, work, node, settings, best.cost)
+        cost, cut = _start_sweep(keys, work, node, settings, best.cost)
         if cut >= 0 and rank_of(keys[cut]) != missing:
             below, above, threshold = rank_of(keys[cut]), rank_of(keys[cut + 1]), drawn
             if above == missing:
@@ -125,7 +124,7 @@ def try_feature(
             best = Split(cost, feature, below, threshold, side)
         if side != MISSING_RIGHT:
             break
-        turned = work.keys[len(work.keys) - n_keys :]
+        turned = work.spare[:n_keys]
         for i in range(n_keys):
             turned[i] = keys[n_present + i - (n_keys if n_present + i >= n_keys else 0)]
         keys, side = turned, MISSING_LEFT
@@ -134,9 +133,9 @@ def try_feature(
 
 @kernel
 def _start_sweep(
-    keys: Array, items: Array, work: Workspace, node: Node, settings: Settings, lowest: float
+    keys: Array, work: Workspace, node: Node, settings: Settings, lowest: float
 ) -> tuple[float, int]:
-    sides, n = work.sides, node.n_labels
+    items, sides, n = work.items, work.sides, node.n_labels
     for label in range(n):
         sides[label], sides[n + label] = 0.0, work.totals[label]
     # Spelling out the commonest cases lets the compiler make a tighter copy of the sweep for each.

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ensemble_lib.core.compiled import compiled, kernel
+from ensemble_lib.core.compiled import compiled, entry
 from ensemble_lib.core.types import Array, Floats, Integers
+from ensemble_lib.learners.tree.grids import Grid, paint_leaves
 from ensemble_lib.learners.tree.walking import BLOCK, add_leaf_values, find_leaves
 
 QUESTION = np.dtype(
@@ -41,15 +42,30 @@ class Tree:
     weight_unit: float
     target_unit: float
 
-    def apply(self, X: Floats) -> Integers:
-        """The leaf that each row of a checked X lands in."""
+    def apply(self, X: Floats, grid: Grid | None = None) -> Integers:
+        """The leaf that each row of a checked X lands in. `grid` is `as_grid(X)`, or None."""
+        if grid is not None:
+            numbers = np.zeros((len(X), 1))
+            self._paint(grid, np.arange(float(self.node_count)).reshape(-1, 1), numbers)
+            return numbers[:, 0].astype(np.uint32)
         leaves = np.empty(len(X), np.uint32)
-        find_leaves(self.questions, self.details, X, leaves, np.empty(BLOCK, np.uint32))
+        find_leaves(self.questions, self.details, X, leaves, np.empty(2 * BLOCK, np.uint32))
         return leaves
 
-    def add_values(self, X: Floats, total: Floats, hard: bool, weight: float) -> None:
+    def add_values(
+        self, X: Floats, total: Floats, hard: bool, weight: float, grid: Grid | None = None
+    ) -> None:
         """Add to each row of `total` its leaf's values or, if `hard`, its leaf's one vote."""
-        add_leaf_values(self.questions, self.details, self.stored, X, hard, weight, total)
+        if grid is None:
+            add_leaf_values(self.questions, self.details, self.stored, X, hard, weight, total)
+        else:
+            values = (
+                self.winners[:, np.newaxis] == np.arange(total.shape[1]) if hard else self.values
+            )
+            self._paint(grid, weight * values, total)
+
+    def _paint(self, grid: Grid, values: Floats, total: Floats) -> None:
+        paint_leaves(self.questions, values, grid, np.empty((self.node_count, 4), np.int64), total)
 
     @property
     def values(self) -> Floats:
@@ -152,7 +168,7 @@ def _all_values(questions: Array, details: Array, stored: Floats) -> Floats:
     return values
 
 
-@kernel
+@entry
 def _add_gains(questions: Array, details: Array, gains: Floats) -> None:
     for node in range(len(questions)):
         left, cost = questions[node].left, details[node].weight * details[node].impurity

@@ -1,77 +1,68 @@
 """Send rows down a fitted tree."""
 
+from typing import Any
+
 import numpy as np
 
-from ensemble_lib.core.compiled import compiled, kernel
+from ensemble_lib.core.compiled import compiled, entry, kernel
 from ensemble_lib.core.types import Array, Floats, Whole
+from ensemble_lib.learners.tree.sorting import bits_for
 
-BLOCK = 512
+BLOCK = 96
 """Rows that walk together."""
+STRIDE = 4
+"""Steps between two looks at which rows have arrived."""
 
 
 @kernel
-def _step(questions: Array, details: Array, X: Floats, row: Whole, node: int) -> Whole:
+def _step(
+    questions: Array, details: Array, X: Floats, row: Whole, node: int, careful: bool
+) -> tuple[Whole, Any]:
+    """The next node, and the value asked about. Only a careful step allows for a missing one."""
     question = questions[node]
     x = X[row, question.feature]
-    goes_right = details[node].missing > 0 if np.isnan(x) else x > question.threshold
-    return np.uint32(question.left + goes_right)
+    goes_right = details[node].missing > 0 if careful and np.isnan(x) else x > question.threshold
+    return np.uint32(question.left + goes_right), x
 
 
 @kernel
 def _walk_together(
-    questions: Array, details: Array, X: Floats, nodes: Array, moving: Array
-) -> None:
-    """Every row takes two steps in turn, so that the processor overlaps their memory reads."""
-    n_moving: Whole = len(X)
-    for i in range(len(X)):
-        nodes[i], moving[i] = _step(questions, details, X, i, 0), i
-    if len(questions) <= 3:
-        return
+    questions: Array, details: Array, X: Floats, leaves: Array, space: Array, careful: bool
+) -> bool:
+    """The rows each take a step in turn, so that their memory reads overlap.
+
+    Return whether a missing value may have been met.
+    """
+    rows, nodes, met = space[:BLOCK], space[BLOCK:], 0.0
+    n_moving, n_steps = len(X), bits_for(len(questions) + 1) - 1
+    for i in range(n_moving):
+        rows[i], nodes[i] = i, 0
     while n_moving:
-        n_before, n_moving = n_moving, 0
+        for _ in range(n_steps):
+            for i in range(n_moving):
+                nodes[i], x = _step(questions, details, X, rows[i], nodes[i], careful)
+                met += x  # cheaper than a test, and one NaN spoils the sum
+        n_before, n_moving, n_steps = n_moving, 0, STRIDE
         for i in range(n_before):
-            row = moving[i]
-            node: int = _step(
-                questions, details, X, row, _step(questions, details, X, row, nodes[row])
-            )
-            nodes[row] = node
-            moving[np.uint32(n_moving)] = row
+            row, node, place = rows[i], nodes[i], np.uint32(n_moving)
+            leaves[row], rows[place], nodes[place] = node, row, node
             n_moving += questions[node].left != node
+    return np.isnan(met)
 
 
-@kernel
-def _follow_neighbours(questions: Array, X: Floats, leaves: Array) -> int:
-    """On a plot's grid, most rows lie in the last row's leaf. Return how many rows that settled."""
-    row, n_walks, last = 0, 0, X.shape[1] - 1
-    while row < len(X) and 3 * n_walks < row + 12:
-        if np.isnan(X[row, 0]) or np.isnan(X[row, last]):
-            break
-        low_0 = low_1 = -np.inf
-        high_0 = high_1 = np.inf
-        node = np.uint32(0)
-        while questions[node].left != node:
-            question = questions[node]
-            right, cut = X[row, question.feature] > question.threshold, question.threshold
-            if question.feature == 0:
-                low_0, high_0 = (max(low_0, cut), high_0) if right else (low_0, min(high_0, cut))
-            else:
-                low_1, high_1 = (max(low_1, cut), high_1) if right else (low_1, min(high_1, cut))
-            node = np.uint32(question.left + right)
-        n_walks, rest, found, n_inside = n_walks + 1, X[row:], leaves[row:], 0
-        for i in range(len(rest)):
-            if not (low_0 < rest[i, 0] <= high_0 and low_1 < rest[i, last] <= high_1):
-                break
-            found[i], n_inside = node, i + 1
-        row += n_inside
-    return row
-
-
-@kernel
-def find_leaves(questions: Array, details: Array, X: Floats, leaves: Array, moving: Array) -> None:
-    """`moving` is scratch space for one block."""
-    settled = _follow_neighbours(questions, X, leaves) if X.shape[1] <= 2 and len(X) > 1 else 0
-    for first in range(settled, len(X), BLOCK):
-        _walk_together(questions, details, X[first : first + BLOCK], leaves[first:], moving)
+@entry
+def find_leaves(questions: Array, details: Array, X: Floats, leaves: Array, space: Array) -> None:
+    """`space` is room for two blocks."""
+    if len(questions) <= 3:
+        for row in range(len(X)):
+            leaves[row] = _step(questions, details, X, np.uint32(row), 0, True)[0]
+        return
+    careful = False
+    for first in range(0, len(X), BLOCK):
+        block = X[first : first + BLOCK]
+        careful = careful or _walk_together(questions, details, block, leaves[first:], space, False)
+        if careful:
+            _walk_together(questions, details, block, leaves[first:], space, True)
 
 
 @compiled
@@ -85,9 +76,9 @@ def add_leaf_values(
     total: Floats,
 ) -> None:
     """Add to each row of `total` its leaf's values or, if `hard`, its leaf's one vote."""
-    space = np.empty(len(X) + BLOCK, np.uint32)
-    leaves, width = space[BLOCK:], values.shape[1]
-    find_leaves(questions, details, X, leaves, space[:BLOCK])
+    space = np.empty(len(X) + 2 * BLOCK, np.uint32)
+    leaves, width = space[2 * BLOCK :], values.shape[1]
+    find_leaves(questions, details, X, leaves, space)
     if width == 1 and not hard:
         for i in range(len(X)):
             total[i, 0] += weight * values[leaves[i], 0]

@@ -5,20 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ensemble_lib.core.compiled import kernel
-from ensemble_lib.core.types import Array, Floats
-from ensemble_lib.learners.tree.ranking import RankedTable
+from ensemble_lib.core.ties import TIE
+from ensemble_lib.core.types import Array, Floats, Whole
 
 MAX_CELLS = 2**15
 """Counting stops paying when its table no longer fits the processor's cache."""
 RADIX_BITS = 11
 ROUNDING = 1e-14
 """A weight found by subtraction is never trusted to be a smaller share of the node than this."""
-
-ITEM = np.dtype(
-    (np.record, [("amount", "f8"), ("weight", "f8"), ("label", "u4"), ("n_rows", "u4")]), align=True
-)
-"""One row, or several with the same rank and class. It adds `amount` to the total of `label`:
-its weight for classification, and its weighted distance from the node's mean for regression."""
 
 
 class Settings(NamedTuple):
@@ -39,76 +33,110 @@ class Node(NamedTuple):
     start: int
     end: int
     n_labels: int
-    label_bits: int
     weight: float
     tie: float
     """Costs closer than this are equal."""
     perfect: float
     """No split can cost less than this, by more than a tie."""
+    reach: float
+    """The largest size of a row's amount over its weight."""
     min_leaf: int
+    """0 if one row is enough; then the rows in a group need not be counted."""
     min_leaf_weight: float
+    min_gain: float
+
+
+class Items(NamedTuple):
+    """What crosses a cut: the node's rows in their order, and further on, groups of them."""
+
+    amount: Floats
+    """What an item adds to its label's total: its weight for classification, and its weighted
+    distance from the node's mean for regression."""
+    weight: Floats
+    label: Array
+    """The item's class, counting only those in the node; for regression, 1 above the mean."""
+    n_rows: Array
+
+
+class Cells(NamedTuple):
+    """Totals of items, all zero between uses. For classes, `weight` is `amount` itself."""
+
+    amount: Floats
+    weight: Floats
+    n_rows: Array
 
 
 class Workspace(NamedTuple):
     rows: Array
     """The rows of positive weight; each node owns one stretch."""
-    items: Array
-    """One for each row of the table, then the groups of the feature being tried."""
-    presorted: Array
-    """The table's presorted keys for these rows, cut into the same stretches."""
+    items: Items
+    first_group: int
+    ranks: Array
+    values: Floats
+    """The node's entries for the feature being tried."""
     keys: Array
     spare: Array
-    scratch: Array
-    lined_up: Floats
-    cells: Array
-    occupied: Array
-    """One bit for each cell."""
-    buckets: Array
-    goes_right: Array
+    cells: Cells
+    cell_of: Array
+    bounds: Floats
+    per_bucket: Array
     totals: Floats
     """The node's total for each label."""
     sides: Floats
     """Room to share the totals out between left and right."""
     labels: Array
-    """For each class, its label in the current node."""
+    classes: Array
+    """For each class its label in the current node, and the reverse."""
     features: Array
+    constant_until: Array
+    """For each feature, the end of the last node in which it was found constant."""
     stack: Array
     random: Array
 
 
-def make_workspace(
-    table: RankedTable, weights: Floats, n_labels: int, settings: Settings, seed: int
-) -> Workspace:
-    n_features, n_all = table.values.shape
-    rows = (weights > 0).nonzero()[0].astype(np.uint32)
-    n_rows, max_depth = len(rows), settings.max_depth
-    presorted = table.presorted  # a stump on all rows never reorders them, so it needs no copy
-    if len(presorted) and (max_depth > 1 or n_rows < n_all):
-        presorted = np.empty((len(presorted), n_rows + 1), np.int64)
-    n_cells = (
-        0
-        if settings.random_thresholds
-        else min(MAX_CELLS, table.most_counted << (n_labels - 1).bit_length())
-    )
+def make_workspace(n_rows: int, n_features: int, n_classes: int) -> Workspace:
+    """Room for any tree on a table of this size. Parts that are never used take no memory."""
+    n_cells = min(MAX_CELLS, 4 * (n_rows + 16) * (n_classes + 1))
+    n_keys = n_rows + n_cells + 3 * n_classes
+    n_items, amounts = n_rows + n_keys, np.zeros(n_cells)
+    items = Items(*np.empty((2, n_items)), *np.empty((2, n_items), np.uint32))
+    items.n_rows[:n_rows] = 1
+    weights = amounts if n_classes > 1 else np.zeros(n_cells)
     return Workspace(
-        rows,
-        np.empty(n_all + min(n_rows + 1, n_cells) + 3 * n_labels + 1, ITEM),
-        presorted,
-        np.empty(2 * n_rows + 6 * n_labels + 1, np.int64),
-        np.empty(n_rows + 1, np.int64),
-        np.empty(n_rows + 1, np.uint32),
-        np.empty((3, n_rows * settings.random_thresholds)),
-        np.zeros(n_cells, ITEM),
-        np.zeros(n_cells // 64 + 1, np.uint64),
-        np.empty(2 << RADIX_BITS, np.uint32),
-        np.empty(n_all, np.uint8),
-        np.empty(n_labels),
-        np.empty(2 * n_labels),
-        np.empty(n_labels, np.uint32),
-        np.arange(n_features, dtype=np.uint32),
-        np.empty((min(n_rows, max_depth) + 2, 4), np.int64),
-        np.array([seed], np.int64),
+        rows=np.empty(n_rows, np.uint32),
+        items=items,
+        first_group=2 * n_rows,
+        ranks=np.empty(n_rows, np.uint32),
+        values=np.empty(n_rows),
+        keys=np.empty(n_keys, np.int64),
+        spare=np.empty(n_keys, np.int64),
+        cells=Cells(amounts, weights, np.zeros(n_cells, np.uint32)),
+        cell_of=np.empty(n_keys, np.uint32),
+        bounds=np.empty(1 << RADIX_BITS),
+        per_bucket=np.empty(1 << RADIX_BITS, np.uint32),
+        totals=np.empty(n_classes),
+        sides=np.empty(2 * n_classes),
+        labels=np.empty(n_classes, np.uint32),
+        classes=np.empty(n_classes, np.uint32),
+        features=np.empty(n_features, np.uint32),
+        constant_until=np.empty(n_features, np.uint32),
+        stack=np.empty((n_rows + 2, 4), np.int64),
+        random=np.empty(1, np.int64),
     )
+
+
+@kernel
+def set_item(items: Items, at: Whole, amount: float, weight: float, label: Whole, n: Whole) -> None:
+    place = np.uint32(at)
+    items.amount[place], items.weight[place] = amount, weight
+    items.label[place], items.n_rows[place] = label, n
+
+
+@kernel
+def leaves_big_enough(node: Node, n_left: int, weight_left: float) -> bool:
+    fewest = min(n_left, node.end - node.start - n_left)
+    lightest = min(weight_left, node.weight - weight_left)
+    return fewest >= node.min_leaf and lightest >= node.min_leaf_weight - TIE * node.weight
 
 
 @kernel
