@@ -11,7 +11,6 @@ from ensemble_lib.learners.tree.ranking import make_key
 from ensemble_lib.learners.tree.sorting import bits_for
 from ensemble_lib.learners.tree.workspace import Node, Workspace, set_item
 
-FEW_TO_COUNT = 12
 FEW_TO_BOUND = 32
 
 
@@ -32,9 +31,9 @@ def choose_buckets(work: Workspace, node: Node, low: int, high: int, n_rows: int
     """
     bits, n_cells, span = bits_for(node.n_labels), len(work.cells.amount), high - low
     wanted = min(int(3 * math.sqrt(n_rows)), len(work.bounds) - 2, (n_cells >> max(1, bits)) - 2)
-    many = n_rows >= FEW_TO_BOUND * max(1, node.n_labels - 1) and wanted >= 8
+    many = n_rows >= FEW_TO_BOUND * (2 if node.n_labels == 1 else node.n_labels - 1) and wanted >= 8
     few_ranks = span <= 3 * wanted if many else span << bits <= 12 * n_rows
-    if few_ranks and n_rows > FEW_TO_COUNT and (span + 1) << bits <= n_cells:
+    if few_ranks and (span + 1) << bits <= n_cells:
         return Buckets(low, span + 1, 0, bits)
     if not many:
         return Buckets(low, 0, 0, bits)

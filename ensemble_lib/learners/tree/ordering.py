@@ -7,16 +7,13 @@ import numpy as np
 
 from ensemble_lib.core.compiled import inlined, kernel
 from ensemble_lib.core.types import Array, Whole
-from ensemble_lib.learners.tree.counting import (
-    FEW_TO_COUNT,
-    choose_buckets,
-    fill_cells,
-    group_by_cell,
-)
+from ensemble_lib.learners.tree.counting import choose_buckets, fill_cells, group_by_cell
 from ensemble_lib.learners.tree.ranking import RankedTable, faster_of, item_of, make_key, rank_of
 from ensemble_lib.learners.tree.skipping import group_hopeless
-from ensemble_lib.learners.tree.sorting import sort_keys
+from ensemble_lib.learners.tree.sorting import place_by_comparing, sort_keys
 from ensemble_lib.learners.tree.workspace import ROUNDING, Node, Workspace, set_item
+
+FEW_TO_GROUP = 24
 
 
 @inlined
@@ -24,6 +21,9 @@ def order_rows(
     table: RankedTable, work: Workspace, node: Node, criterion: int, feature: Whole, lowest: float
 ) -> tuple[Array, bool]:
     """The keys in order, or none if no cut can beat `lowest`; and whether the feature varies."""
+    if node.end - node.start <= FEW_TO_GROUP:
+        n_keys = _sort_few(table, work, node, feature)
+        return work.keys[:n_keys], n_keys > 0
     ranks, first = _pick_rows(table, work, node, feature)
     any_left_out = len(ranks) < node.end - node.start
     low, high = _extremes(ranks)
@@ -53,6 +53,17 @@ def order_rows(
 
 
 @kernel
+def _sort_few(table: RankedTable, work: Workspace, node: Node, feature: Whole) -> int:
+    """Write a key for each row, in order; return their number, or 0 for a constant feature."""
+    rows = work.rows[node.start : node.end]
+    column = faster_of(table.ranks.T, table.ranks_by_row, len(rows))[:, feature]
+    for i in range(len(rows)):
+        work.spare[i] = make_key(column[rows[i]], i)
+    place_by_comparing(work.spare[: len(rows)], work.keys)
+    return len(rows) * (rank_of(work.keys[0]) != rank_of(work.keys[len(rows) - 1]))
+
+
+@kernel
 def _pick_rows(
     table: RankedTable, work: Workspace, node: Node, feature: Whole
 ) -> tuple[Array, int]:
@@ -62,7 +73,7 @@ def _pick_rows(
     """
     rows, items = work.rows[node.start : node.end], work.items
     column = faster_of(table.ranks.T, table.ranks_by_row, len(rows))[:, feature]
-    if table.sparse[feature] and len(rows) > FEW_TO_COUNT:
+    if table.sparse[feature]:
         n_picked, picked, first = 0, work.cell_of, len(work.rows)
         for i in range(len(rows)):
             picked[np.uint32(n_picked)] = i

@@ -22,13 +22,13 @@ def bits_for(n_values: int) -> int:
 def sort_keys(unsorted: Array, keys: Array, low: int, high: int, digits: Array) -> None:
     """Copy keys whose ranks run from `low` to `high` into `keys`, in order."""
     if len(unsorted) <= FEW_ROWS:
-        _place_by_comparing(unsorted, keys)
+        place_by_comparing(unsorted, keys)
     else:
         _radix_sort(unsorted, keys[: len(unsorted)], low, bits_for(high - low + 1), digits)
 
 
 @kernel
-def _place_by_comparing(source: Array, target: Array) -> None:
+def place_by_comparing(source: Array, target: Array) -> None:
     """A key's place is the number of smaller keys. Four are placed at a time."""
     last = len(source) - 1
     for i in range(0, len(source), 4):
