@@ -171,19 +171,21 @@ PEAK = """
 import pickle, sklearn.ensemble, ensemble_lib as el
 X, y = {data}
 forest = {library}.RandomForestClassifier({trees}, random_state=0)
-forest.fit(X[::50], y[::50])
-forest.fit(X, y)
-# Not getrusage, whose peak is inherited from the parent.
-peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-print(peak // 1000, len(pickle.dumps(forest)) // 10**6)
+peaks = []
+for step in (50, 1):  # a small fit first loads all the code
+    forest.fit(X[::step], y[::step])
+    # Not getrusage, whose peak is inherited from the parent.
+    peaks.append(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) // 1000)
+print(peaks[1], peaks[1] - peaks[0], len(pickle.dumps(forest)) // 10**6)
 """
 
 
 def measure_memory() -> None:
-    print_header("Forest", "Whose", "Peak of the process (MB, on Linux)", "Pickle (MB)")
+    print_header("Forest", "Whose", "Peak (MB, on Linux)", "Of which the fit", "Pickle (MB)")
     for name, data, trees in [
         ("Letter, 100 trees", "el.datasets.load('letter')", 100),
         ("50,000 x 21, 30 trees", "el.datasets.make_waveform(50_000, 0)", 30),
+        ("200,000 x 21, 30 trees", "el.datasets.make_waveform(200_000, 0)", 30),
     ]:
         for who, library in (("ours", "el"), ("scikit-learn", "sklearn.ensemble")):
             print_row(

@@ -17,6 +17,13 @@ from ensemble_lib.core.ties import first_best
 from ensemble_lib.core.types import Array, Data, Floats, Integers
 
 
+class Scratch(dict[Any, Any]):
+    """Working arrays that members hand on. A copy starts empty, since they may be in use."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scratch, ()
+
+
 @dataclass(frozen=True)
 class TrainingSet:
     """Checked training data, shared by all the members of an ensemble."""
@@ -32,13 +39,14 @@ class TrainingSet:
     """Whether the user gave weights at all."""
     tables: dict[Any, Any] = field(default_factory=dict)
     """Encodings of X, made once for every member that needs them."""
+    scratch: Scratch = field(default_factory=Scratch)
 
     def with_columns(self, columns: Integers) -> "TrainingSet":
         return replace(self, X=self.X.take(columns, axis=1), tables={})
 
     def with_target(self, target: Floats) -> "TrainingSet":
         """The same rows, with numbers to predict in place of the user's target."""
-        return TrainingSet(self.X, target, target, None, self.weights, self.weighted, self.tables)
+        return replace(self, y=target, target=target, classes=None)
 
 
 class Estimator(BaseEstimator):

@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ensemble_lib as el
+from ensemble_lib.core.base import TrainingSet
+from ensemble_lib.ensembles.members import fit_member
 
 
 def cost(y, w, criterion):
@@ -178,6 +180,27 @@ def test_a_tree_owes_nothing_to_the_trees_grown_before_it():
     for member, rows in zip(forest.estimators_, forest.estimators_samples_, strict=True):
         alone = el.DecisionTreeClassifier().fit(X[rows], y[rows])
         np.testing.assert_array_equal(alone.tree_.threshold, member.tree_.threshold)
+
+
+def test_working_arrays_never_travel_to_another_process():
+    y = np.array([0, 1])
+    data = TrainingSet(np.eye(2), y, y, y, np.ones(2), False)
+    fit_member(el.DecisionTreeClassifier(), data, 0)
+    assert data.scratch
+    assert not pickle.loads(pickle.dumps(data)).scratch
+
+
+@pytest.mark.parametrize("size", [1e-200, 1e-312])
+def test_tiny_targets_beside_a_large_one_are_still_fitted(size):
+    X = np.arange(900.0).reshape(-1, 1)
+    y = np.append(np.random.default_rng(0).integers(1, 9, 899) * size, 1)
+    np.testing.assert_array_equal(el.DecisionTreeRegressor().fit(X, y).predict(X), y)
+
+
+def test_ranking_in_threads_changes_no_bit():
+    X, y = el.datasets.make_waveform(15_000, random_state=0)
+    forests = (el.RandomForestClassifier(2, random_state=0, n_jobs=n).fit(X, y) for n in (1, 2))
+    np.testing.assert_array_equal(*(forest.predict_proba(X) for forest in forests))
 
 
 def tie_free(seed):

@@ -19,13 +19,14 @@ NEAR_TIES = 1000
 def bound_buckets(
     work: Workspace, node: Node, criterion: int, buckets: Buckets, n_present: int, lowest: float
 ) -> float:
-    """Fill `work.bounds`; return the limit under which a bucket may hold the winning cut."""
+    """Fill `work.bounds`; return the highest bound with which a bucket may hold the winning cut."""
     for bucket in range(buckets.n):
         work.bounds[bucket] = np.inf
     limit = lowest - node.tie / 2 + _slack(node)
     for n_moved in range(n_present, buckets.n + 1):  # missing values go left, then right
         if node.n_labels > 2:
             limit = _bound_many(work, node, criterion, buckets.label_bits, n_moved, limit)
+        # As for the sweep, each case spelt out gets a tighter copy.
         elif criterion == SQUARED_ERROR and len(work.sides) >= 1:
             limit = _bound_two(work, node, SQUARED_ERROR, work.sides[:1], n_moved, limit)
         elif criterion == GINI and len(work.sides) >= 2:
@@ -84,7 +85,7 @@ def _bound_two(
 
     The cuts in a bucket lie in a polygon, and the cost is concave, so it is lowest at a corner.
     """
-    cells, regression, per_amount = work.cells, len(counts) == 1, 1 / node.reach
+    cells, regression, per_amount = work.cells, len(counts) == 1, 1 / max(node.reach, 1e-300)
     total, weight, amount, n_rows = work.totals[len(counts) - 1], 0.0, 0.0, 0
     for bucket in range(n_buckets - 1, -1, -1):
         low, high = np.uint32(2 * bucket), np.uint32(2 * bucket + 1)
@@ -97,9 +98,10 @@ def _bound_two(
         else:
             bound = _point_cost(node, criterion, counts, weight, amount)
             bound += _point_cost(node, criterion, counts, node.weight - heavier, total - after)
-        if bound < limit:
+        if bound <= limit:
             bound = _cut_cost(node, criterion, counts, total, heavier, after)
             limit = _tighten(limit, node, bound, n_rows, heavier)
+            # The corners: take the rows that move the amount fastest first, or last.
             for corner in range(2 if regression else 1):
                 first, second = (down, up) if corner else (up, down)
                 shift = abs(first) * per_amount
@@ -114,6 +116,7 @@ def _bound_two(
 
 @kernel
 def _point_cost(node: Node, criterion: int, counts: Floats, weight: float, amount: float) -> float:
+    """The cost of one side. `amount` is the second class's weight, or the only total."""
     counts[0], counts[len(counts) - 1] = weight - amount, amount
     return _side_cost(node, criterion, counts, weight)
 

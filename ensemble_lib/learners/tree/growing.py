@@ -22,7 +22,7 @@ def grow_tree(
     n_classes = 1 if data.classes is None else len(data.classes)
     room = min(2 * len(weights), 2 << min(settings.max_depth, 40))
     # Fresh memory is slow to touch, so each tree hands its arrays on to the next.
-    spares = data.tables.setdefault(("workspaces", n_classes, room), [])
+    spares = data.scratch.setdefault((data.X.shape, n_classes, room), [])
     try:
         work, tree = spares.pop()
     except IndexError:

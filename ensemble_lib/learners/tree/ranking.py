@@ -11,12 +11,12 @@ import numpy as np
 
 from ensemble_lib.core.compiled import entry, kernel
 from ensemble_lib.core.types import Array, Floats, Integers, Whole
+from ensemble_lib.learners.tree.column_order import sorting_order
 
 SPARSE_SHARE = 0.55
 MANY_ROWS = 2**16
 SCATTERED = 16
-"""Under one row in this many, no two wanted entries of a column are fetched together."""
-HIGHEST = 2**63 - 1
+"""The ranks in one line of the processor's cache. Rows further apart than this share none."""
 LEFT_RANK, RIGHT_RANK, MISSING_RANK = range(3)
 """A threshold drawn at random leaves only these ranks."""
 
@@ -36,7 +36,7 @@ class RankedTable(NamedTuple):
     """Whether no value is missing."""
     ranks_by_row: Array
     X: Floats
-    """With many rows, the ranks and the values with each row's side by side; otherwise empty."""
+    """With many rows, the ranks or else the values again, stored row by row. Otherwise empty."""
 
 
 @kernel
@@ -70,7 +70,7 @@ def rank_columns(X: Floats, n_threads: int) -> RankedTable:
 
     def rank(some: slice) -> None:
         columns = np.array(X.T[some], order="C")
-        order = _sorting_order(columns)
+        order = sorting_order(columns)
         _assign_ranks(columns, order, ranks[some], values[some], missing_rank[some], sparse[some])
 
     step = max(1, 2**15 // n_rows)  # a few columns at a time stay in the processor's cache
@@ -83,42 +83,6 @@ def rank_columns(X: Floats, n_threads: int) -> RankedTable:
 
 def _is_complete(X: Floats) -> bool:
     return not np.isnan(X.max())
-
-
-def _sorting_order(columns: Floats) -> Integers:
-    """`argsort` for each column, faster: NumPy sorts integers several times as fast."""
-    low_bits = (1 << columns.shape[1].bit_length()) - 1
-    order = np.empty(columns.shape, np.int64)
-    _pack(columns, columns.view(np.int64), low_bits, order)
-    order.sort(axis=1)
-    muddled = np.empty(len(columns), bool)
-    _unpack(columns, low_bits, order, muddled)
-    for feature in muddled.nonzero()[0]:
-        rows = order[feature]  # a stable sort is quick on rows that are nearly in order
-        order[feature] = rows[np.argsort(columns[feature, rows], kind="stable")]
-    return order
-
-
-@entry
-def _pack(columns: Floats, bits: Integers, low_bits: int, packed: Integers) -> None:
-    """Integers that sort like the values, except that their last bits give way to the row."""
-    for feature in range(len(columns)):
-        for row in range(columns.shape[1]):
-            whole = bits[feature, row]
-            whole = HIGHEST if np.isnan(columns[feature, row]) else whole ^ (whole >> 63 & HIGHEST)
-            packed[feature, row] = whole & ~low_bits | row
-
-
-@entry
-def _unpack(columns: Floats, low_bits: int, order: Integers, muddled: Array) -> None:
-    """Keep only the rows; note, for each column, whether the lost bits left any out of order."""
-    for feature in range(len(columns)):
-        previous, wrong = -np.inf, False
-        for i in range(columns.shape[1]):
-            order[feature, i] = row = order[feature, i] & low_bits
-            value = columns[feature, np.uint32(row)]
-            previous, wrong = value, wrong | (value < previous)
-        muddled[feature] = wrong
 
 
 @entry
@@ -142,10 +106,8 @@ def _assign_ranks(
                 n_lowest += n_values == 1
                 values[feature, np.uint32(n_values - 1)] = previous = value
                 ranks[feature, row] = n_values - 1
-        missing_rank[feature], sparse[feature] = (
-            n_values,
-            n_lowest > SPARSE_SHARE * columns.shape[1],
-        )
+        missing_rank[feature] = n_values
+        sparse[feature] = n_lowest > SPARSE_SHARE * columns.shape[1]
 
 
 @kernel

@@ -30,8 +30,8 @@ def group_hopeless(
     limit = bound_buckets(work, node, criterion, buckets, n_present, lowest)
     is_open = work.per_bucket
     for bucket in range(buckets.n):
-        is_open[bucket] = (work.bounds[bucket] < limit) & (bucket < n_present)
-        n_open += work.bounds[bucket] < limit
+        is_open[bucket] = (work.bounds[bucket] <= limit) & (bucket < n_present)
+        n_open += work.bounds[bucket] <= limit
     if n_open:
         n_keys = _group_closed(work, node, buckets, n_present)
         n_keys += _list_open(work, buckets, ranks, first, work.spare[n_keys:])

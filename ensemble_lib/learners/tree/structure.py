@@ -44,7 +44,7 @@ class Tree:
 
     def apply(self, X: Floats, grid: Grid | None = None) -> Integers:
         """The leaf that each row of a checked X lands in. `grid` is `as_grid(X)`, or None."""
-        if grid is not None:
+        if grid is not None and self.node_count < len(X):
             numbers = np.zeros((len(X), 1))
             self._paint(grid, np.arange(float(self.node_count)).reshape(-1, 1), numbers)
             return numbers[:, 0].astype(np.uint32)
@@ -56,7 +56,7 @@ class Tree:
         self, X: Floats, total: Floats, hard: bool, weight: float, grid: Grid | None = None
     ) -> None:
         """Add to each row of `total` its leaf's values or, if `hard`, its leaf's one vote."""
-        if grid is None:
+        if grid is None or self.node_count >= len(X):
             add_leaf_values(self.questions, self.details, self.stored, X, hard, weight, total)
         else:
             values = (
