@@ -9,6 +9,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -209,8 +210,10 @@ def time_start() -> None:
 def time_lessons() -> None:
     paths = lessons.find_lessons(lessons.shipped_folder())
     times = [seconds(partial(lessons.run_lesson, path)) for path in paths]
-    print_header("Lesson", *(path.name[:2] for path in paths), "All")
-    print_row(["Seconds", *(f"{t:.0f}" for t in [*times, sum(times)])])
+    with ThreadPoolExecutor(2) as pool:  # as `refresh` and `figures` run them on two cores
+        together = seconds(lambda: list(pool.map(lessons.run_lesson, paths)))
+    print_header("Lesson", *(path.name[:2] for path in paths), "All, in turn", "Two at a time")
+    print_row(["Seconds", *(f"{t:.0f}" for t in [*times, sum(times), together])])
 
 
 PARTS = {

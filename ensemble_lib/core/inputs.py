@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from ensemble_lib.core.compiled import as_floats
+from ensemble_lib.core.compiled import as_floats, entry
 from ensemble_lib.core.types import Array, Data, Floats, Integers
 
 _DATES = (
@@ -83,13 +83,22 @@ def as_features(X: Data, model: object = None) -> Floats:
             X, dtype=np.float64, ensure_all_finite=False, estimator=model, input_name="X"
         )
     features: Floats = as_floats(X)
-    if np.isinf(features).any():
+    if _any_infinite(features.ravel()):
         row, column = np.argwhere(np.isinf(features))[0].tolist()
         raise ValueError(
             f"Column {labels[column] if labels else column!r} of X holds infinity in row {row}. "
             "Replace it with a finite number, or with NaN if the value is unknown."
         )
     return features
+
+
+@entry
+def _any_infinite(values: Floats) -> bool:
+    """On a wide table, `np.isinf` alone would take a quarter of a prediction's time."""
+    n_infinite = 0
+    for i in range(len(values)):
+        n_infinite += abs(values[i]) == np.inf
+    return n_infinite > 0
 
 
 def as_target(y: Data, n_rows: int) -> Array:

@@ -38,6 +38,16 @@ def _evaluate(data: Data, statistic: Statistic, samples: Data) -> Floats:
     return np.array([statistic(take_rows(data, rows)) for rows in samples], dtype=float)
 
 
+def _jackknife(data: Data, statistic: Statistic) -> Floats:
+    """The statistic without each row in turn or, in a long table, without each comb of rows."""
+    rows = np.arange(len(data))
+    if len(data) <= JACKKNIFE_GROUPS:
+        return _evaluate(data, statistic, rows[:-1] + (rows[:-1] >= rows[:, np.newaxis]))
+    combs = rows % JACKKNIFE_GROUPS
+    kept = ((combs != comb).nonzero()[0] for comb in range(JACKKNIFE_GROUPS))
+    return np.array([statistic(take_rows(data, some)) for some in kept])
+
+
 @dataclass(frozen=True)
 class BootstrapResult:
     """The statistic of the data (`estimate`) and of each resample (`replicates`)."""
@@ -81,10 +91,7 @@ class BootstrapResult:
     def _bca_levels(self, levels: Floats) -> Floats:
         gaps = self.replicates - self.estimate
         bias = ndtri(np.mean(np.where(np.abs(gaps) <= TIE * np.ptp(gaps), 0.5, gaps < 0)))
-        # Leave out one row at a time or, in a long table, one comb of rows at a time.
-        groups = np.arange(len(self.data)) % JACKKNIFE_GROUPS
-        kept = ((groups != group).nonzero()[0] for group in range(groups.max() + 1))
-        left_out = np.array([self.statistic(take_rows(self.data, rows)) for rows in kept])
+        left_out = _jackknife(self.data, self.statistic)
         pull = (left_out.mean() - left_out) / (np.ptp(left_out) or 1)
         acceleration = np.sum(pull**3) / (6 * np.sum(pull**2) ** 1.5) if np.ptp(left_out) else 0.0
         z = bias + ndtri(levels)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ensemble_lib.core.compiled import compiled
+from ensemble_lib.core.compiled import compiled, kernel
 from ensemble_lib.core.ties import TIE
 from ensemble_lib.core.types import Array, Floats, Integers
 from ensemble_lib.learners.tree.structure import Tree
@@ -85,7 +85,7 @@ def weakest_links(left: Integers, parent: Integers, costs: Floats) -> Floats:
 BRANCH_COST, N_LEAVES, STRENGTH, WEAKEST = range(4)
 
 
-@compiled
+@kernel
 def _measure_link(links: Array, node: int, left: int, cost: float) -> None:
     """A link's strength is the cost that its branch saves for each leaf that it adds."""
     if left < 0:
