@@ -50,6 +50,13 @@ def _walk_together(
     return np.isnan(met)
 
 
+@kernel
+def _read_ahead(field: Array, n_rows: int, space: Array) -> None:
+    """Many rows will visit most nodes, and the processor fetches them much faster in order."""
+    for node in range(0, len(field) if len(field) < 4 * n_rows else 0, 2):
+        space[0] ^= field[node]  # an unused read would be compiled away
+
+
 @entry
 def find_leaves(questions: Array, details: Array, X: Floats, leaves: Array, space: Array) -> None:
     """`space` is room for two blocks."""
@@ -57,6 +64,7 @@ def find_leaves(questions: Array, details: Array, X: Floats, leaves: Array, spac
         for row in range(len(X)):
             leaves[row] = _step(questions, details, X, np.uint32(row), 0, True)[0]
         return
+    _read_ahead(questions["left"], len(X), space)
     careful = False
     for first in range(0, len(X), BLOCK):
         block = X[first : first + BLOCK]
@@ -87,6 +95,7 @@ def add_leaf_values(
             total[i, 0] += weight * values[leaves[i], 0]
             total[i, 1] += weight * values[leaves[i], 1]
     else:
+        _read_ahead(details["winner"], len(X), space)
         for i in range(len(X)):
             leaf = details[leaves[i]]
             if hard or leaf.slot < 0:
