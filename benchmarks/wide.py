@@ -39,7 +39,7 @@ def fits(name: str, X: Any, y: Any, **options: Any) -> list[Work]:
 
 
 def cases(n_rows: int, folder: Path) -> dict[str, list[Work]]:
-    """Ours, then the peer's. No kernel was tuned on these tables."""
+    """Ours, then the peer's, on other tables than those of the main benchmark."""
     X, y = el.datasets.make_waveform(n_rows, random_state=0)
     numbers = make_friedman1(n_rows, noise=1, random_state=0)
     holes = np.where(np.random.default_rng(0).random(X.shape) < 0.1, np.nan, X)
