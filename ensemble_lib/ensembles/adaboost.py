@@ -196,7 +196,9 @@ class AdaBoostClassifier(ClassifierMixin, Estimator):
             if self._real and not count_votes:
                 votes += alpha * _real_votes_of(member, X, self.classes_)
             else:
-                members.add_outputs(votes, member, X, self.classes_, True, alpha, grid)
+                members.add_outputs(
+                    votes, member, X, self.classes_, hard=True, weight=alpha, grid=grid
+                )
             yield votes
 
     def _votes(self, X: Data) -> Floats:

@@ -18,7 +18,7 @@ from ensemble_lib.core.types import Array, Data, Floats, Integers, Model, Seed
 from ensemble_lib.ensembles.members import add_outputs, fit_member, is_our_tree, prepare, run_all
 from ensemble_lib.ensembles.out_of_bag import out_of_bag_mean, out_of_bag_score, unseen_rows
 from ensemble_lib.ensembles.sampling import Draw, OwnSampler, all_rows, draw_rows
-from ensemble_lib.learners.tree.grids import as_grid
+from ensemble_lib.learners.tree.grids import Grid, as_grid
 
 ROWS_PER_TASK = 8192
 
@@ -155,22 +155,27 @@ class BaseBagging(Estimator):
     def _zeros(self, X: Floats) -> Floats:
         return np.zeros((len(X), 1 if self._classes is None else len(self._classes)))
 
-    def _answers(self, member: Bagged, X: Floats, hard: bool) -> Floats:
-        total, seen = (
-            self._zeros(X),
-            X if member.columns is None else X.take(member.columns, axis=1),
-        )
-        add_outputs(total, member.model, seen, self._classes, hard)
+    def _add(
+        self,
+        total: Floats,
+        model: Model,
+        columns: Integers | None,
+        X: Floats,
+        hard: bool,
+        grid: Grid | None = None,
+    ) -> Floats:
+        if columns is not None:
+            X, grid = X.take(columns, axis=1), None
+        add_outputs(total, model, X, self._classes, hard, grid=grid)
         return total
+
+    def _answers(self, member: Bagged, X: Floats, hard: bool) -> Floats:
+        return self._add(self._zeros(X), member.model, member.columns, X, hard)
 
     def _running_totals(self, X: Floats, hard: bool) -> Iterator[Floats]:
         total, grid = self._zeros(X), as_grid(X)
         for model, (columns, _) in zip(self.estimators_, cycle(self._draws)):
-            if columns is None:
-                add_outputs(total, model, X, self._classes, hard, 1.0, grid)
-            else:
-                add_outputs(total, model, X.take(columns, axis=1), self._classes, hard)
-            yield total
+            yield self._add(total, model, columns, X, hard, grid)
 
     def _mean(self, X: Floats) -> Floats:
         return deque(self._running_totals(X, self._hard), maxlen=1)[0] / len(self.estimators_)

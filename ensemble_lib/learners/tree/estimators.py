@@ -52,7 +52,7 @@ class TreeModel(Estimator):
     def _leaf_values(self, X: Data) -> Floats:
         X = self._checked(X)
         values = np.zeros((len(X), self.tree_.stored.shape[1]))
-        self.tree_.add_values(X, values, False, 1.0, as_grid(X))
+        self.tree_.add_values(X, values, hard=False, weight=1.0, grid=as_grid(X))
         return values
 
     def apply(self, X: Data) -> Integers:
@@ -64,7 +64,7 @@ class TreeModel(Estimator):
         """The heaviest class, or the mean target, of each row's leaf."""
         leaves = self.apply(X)
         if isinstance(self, ClassifierMixin):
-            return self.classes_[self.tree_.winners].take(leaves)
+            return self.classes_.take(self.tree_.winners[leaves])
         return self.tree_.values[leaves, 0]
 
     def get_depth(self) -> int:
@@ -116,20 +116,20 @@ class DecisionTree(TreeModel):
         weights = self._weigh_classes(data, weights)
         n_rows, n_features = data.X.shape
         min_leaf, min_split = self.min_samples_leaf, self.min_samples_split
-        if not (type(min_leaf) is type(min_split) is int):
+        if not (type(min_leaf) is type(min_split) is int):  # only shares need the rows counted
             n_used = int(np.count_nonzero(weights))
             min_leaf, min_split = (count_of(n, n_used, math.ceil) for n in (min_leaf, min_split))
         self.max_features_ = count_features(self.max_features, n_features)
         settings = Settings(
-            CRITERIA[self.criterion],
-            int(min(self.max_depth or n_rows, n_rows)),
-            min(max(min_split, 2 * min_leaf), n_rows + 1),
-            min(min_leaf, n_rows),
-            float(self.min_weight_fraction_leaf),
-            float(self.min_impurity_decrease),
-            self.max_features_,
-            self.splitter == "random",
-            random_ties or self.max_features_ < n_features,
+            criterion=CRITERIA[self.criterion],
+            max_depth=int(min(self.max_depth or n_rows, n_rows)),
+            min_split=min(max(min_split, 2 * min_leaf), n_rows + 1),
+            min_leaf=min(min_leaf, n_rows),
+            min_leaf_share=float(self.min_weight_fraction_leaf),
+            min_gain=float(self.min_impurity_decrease),
+            max_features=self.max_features_,
+            random_thresholds=self.splitter == "random",
+            shuffle_features=random_ties or self.max_features_ < n_features,
         )
         tree = grow_tree(self._table(data), data, weights, settings, seed)
         if self.ccp_alpha > 0:

@@ -33,7 +33,7 @@ class RankedTable(NamedTuple):
     sparse: Array
     """For each feature, whether most rows have the lowest rank."""
     complete: bool
-    """Whether no value is missing."""
+    """Whether no value is missing. Only a table without ranks needs to know; others say False."""
     ranks_by_row: Array
     X: Floats
     """With many rows, the ranks or else the values again, stored row by row. Otherwise empty."""
@@ -59,8 +59,8 @@ def plain_columns(X: Floats) -> RankedTable:
     """A table without ranks: random thresholds need no order."""
     missing, sparse = np.full(X.shape[1], MISSING_RANK, np.int64), np.zeros(X.shape[1], bool)
     no_ranks, by_row = np.empty((0, 0), np.uint32), X if len(X) > MANY_ROWS else X[:0]
-    values = np.array(X.T, order="C")
-    return RankedTable(no_ranks, values, missing, sparse, _is_complete(X), no_ranks, by_row)
+    values, complete = np.array(X.T, order="C"), not np.isnan(X.max())
+    return RankedTable(no_ranks, values, missing, sparse, complete, no_ranks, by_row)
 
 
 def rank_columns(X: Floats, n_threads: int) -> RankedTable:
@@ -78,11 +78,7 @@ def rank_columns(X: Floats, n_threads: int) -> RankedTable:
     with ThreadPoolExecutor(n_threads) as pool:
         list(pool.map(rank, batches) if n_threads > 1 and X.size > 2**18 else map(rank, batches))
     by_row = np.array(ranks[:, : n_rows if n_rows > MANY_ROWS else 0].T, order="C")
-    return RankedTable(ranks, values, missing_rank, sparse, _is_complete(X), by_row, X[:0])
-
-
-def _is_complete(X: Floats) -> bool:
-    return not np.isnan(X.max())
+    return RankedTable(ranks, values, missing_rank, sparse, False, by_row, X[:0])
 
 
 @entry
